@@ -13,6 +13,9 @@ public final class Bytes {
     /** The golden ratio in 64 bits, which spreads every input bit over the high half of a product. */
     private static final long MIXER = 0x9E3779B97F4A7C15L;
 
+    public static final long EACH_BYTE = 0x0101010101010101L;
+    public static final long HIGH_BITS = EACH_BYTE << 7;
+
     private Bytes() {}
 
     public static int getInt(byte[] bytes, int offset) {
@@ -23,11 +26,11 @@ public final class Bytes {
         return (long) LONGS.get(bytes, offset);
     }
 
-    static void putInt(byte[] bytes, int offset, int value) {
+    public static void putInt(byte[] bytes, int offset, int value) {
         INTS.set(bytes, offset, value);
     }
 
-    static void putLong(byte[] bytes, int offset, long value) {
+    public static void putLong(byte[] bytes, int offset, long value) {
         LONGS.set(bytes, offset, value);
     }
 
@@ -62,6 +65,30 @@ public final class Bytes {
             }
             hash = mix(hash, getLong(bytes, lastWord));
         }
+        return finish(hash);
+    }
+
+    /** Hashes a range up to and with the first {@code last} in it. The range's final few bytes may be left out. */
+    public static int hashThrough(byte last, byte[] bytes, int from, int to) {
+        long hash = 0;
+        for (int position = from; position <= to - Long.BYTES; position += Long.BYTES) {
+            long word = getLong(bytes, position);
+            long found = find(word, last);
+            if (found != 0) {
+                return finish(mix(hash, word & (found ^ (found - 1))));
+            }
+            hash = mix(hash, word);
+        }
+        return finish(hash);
+    }
+
+    /** Zero if no byte of a word has the value. Otherwise its lowest set bit is the high bit of the first that does. */
+    public static long find(long word, byte value) {
+        long difference = word ^ (value & 0xFF) * EACH_BYTE;
+        return (difference - EACH_BYTE) & ~difference & HIGH_BITS;
+    }
+
+    private static int finish(long hash) {
         return (int) ((hash ^ hash >>> 29) * MIXER >>> Integer.SIZE);
     }
 

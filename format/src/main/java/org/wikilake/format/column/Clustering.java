@@ -28,13 +28,16 @@ final class Clustering {
     /** For each cluster, where its groups end in that order. */
     private int[] clusterEnds = new int[0];
 
+    /** For each row of a batch, where its group starts. */
+    private int[] groupOfRow = new int[0];
+
     void write(RowBuffer buffer, ParquetTableWriter.OpenFile file) throws IOException {
         if (buffer.rowCount() == 0) {
             return;
         }
         ColumnVector[] clusterVectors = vectors(buffer.clusterColumns);
         ColumnVector[] sharedVectors = vectors(buffer.sharedColumns);
-        rowGroup.start(buffer.heap, file.table());
+        startRowGroup(buffer, file);
         int next = 0;
         for (int cluster : sort(buffer)) {
             boolean large = clusterEnds[cluster] - next >= LARGE_CLUSTER_GROUPS;
@@ -46,7 +49,7 @@ final class Clustering {
                 int rows = countRows(buffer.cells, next, end);
                 rowGroup.reserve(rows);
                 addRuns(clusterVectors, buffer.clusterValues, 2 * cluster, rows);
-                addGroups(buffer.cells, next, end, sharedVectors);
+                addGroups(buffer.cells, next, end, rows, sharedVectors);
                 next = end;
                 flushAtLeast(ROW_GROUP_ROWS, buffer, file);
             }
@@ -60,8 +63,14 @@ final class Clustering {
     private void flushAtLeast(int rows, RowBuffer buffer, ParquetTableWriter.OpenFile file) throws IOException {
         if (rowGroup.rowCount() >= rows) {
             file.write(rowGroup);
-            rowGroup.start(buffer.heap, file.table());
+            startRowGroup(buffer, file);
         }
+    }
+
+    private void startRowGroup(RowBuffer buffer, ParquetTableWriter.OpenFile file) {
+        rowGroup.start(buffer.heap, file.table());
+        // In one step, with room for the last batch, since growing leaves garbage in every column.
+        rowGroup.reserve(Math.min(buffer.rowCount(), ROW_GROUP_ROWS + ROW_GROUP_ROWS / 16));
     }
 
     private int countRows(int[] cells, int firstGroup, int endGroup) {
@@ -73,11 +82,20 @@ final class Clustering {
         return rows;
     }
 
-    private void addGroups(int[] cells, int firstGroup, int endGroup, ColumnVector[] sharedVectors) {
-        for (int group = firstGroup; group < endGroup; group++) {
+    private void addGroups(int[] cells, int firstGroup, int endGroup, int rows, ColumnVector[] sharedVectors) {
+        if (groupOfRow.length < rows) {
+            groupOfRow = new int[Growth.capacity(rows)];
+        }
+        int firstRow = rowGroup.rowCount();
+        for (int group = firstGroup, row = 0; group < endGroup; group++) {
             int start = spans[2 * group];
-            addRuns(sharedVectors, cells, start + 1, cells[start]);
+            for (int end = row + cells[start]; row < end; row++) {
+                groupOfRow[row] = start;
+            }
             rowGroup.addCells(cells, start + 1 + sharedVectors.length, spans[2 * group + 1]);
+        }
+        for (int i = 0; i < sharedVectors.length; i++) {
+            sharedVectors[i].addFrom(firstRow, rows, cells, groupOfRow, 1 + i);
         }
     }
 

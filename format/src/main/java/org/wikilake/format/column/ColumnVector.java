@@ -17,10 +17,45 @@ public final class ColumnVector {
     }
 
     /** Sets one value in adjacent rows. */
-    public void addRun(int firstRow, int rows, int handle) {
-        for (int row = firstRow; row < firstRow + rows; row++) {
-            add(row, handle);
+    void addRun(int firstRow, int rows, int handle) {
+        Arrays.fill(handles, count, count + rows, handle);
+        markAdded(firstRow, rows);
+    }
+
+    /** Sets adjacent rows, each to the handle that lies some way past its position in an array, unless that is null. */
+    void addFrom(int firstRow, int rows, int[] source, int[] positions, int distance) {
+        int signs = 0;
+        for (int i = 0; i < rows; i++) {
+            int handle = source[positions[i] + distance];
+            handles[count + i] = handle;
+            signs |= handle;
         }
+        if (signs >= 0) {
+            markAdded(firstRow, rows);
+            return;
+        }
+        for (int i = 0; i < rows; i++) {
+            if (source[positions[i] + distance] != ValueHeap.NULL) {
+                add(firstRow + i, source[positions[i] + distance]);
+            }
+        }
+    }
+
+    private void markAdded(int firstRow, int rows) {
+        count += rows;
+        int end = firstRow + rows;
+        for (int row = firstRow; row < end; row = (row | 63) + 1) {
+            present[row >>> 6] |= (-1L >>> Math.max(0, Long.SIZE - (end - row))) << row;
+        }
+    }
+
+    /** How many of some rows have a value. The first must be a multiple of 64, and so must the end or else be last. */
+    int countBetween(int firstRow, int endRow) {
+        int values = 0;
+        for (int row = firstRow; row < endRow; row += Long.SIZE) {
+            values += Long.bitCount(present[row >>> 6]);
+        }
+        return values;
     }
 
     boolean isPresent(int row) {

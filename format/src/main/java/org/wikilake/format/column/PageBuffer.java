@@ -29,16 +29,16 @@ final class PageBuffer {
     }
 
     /** Writes the definition levels of a flat column, whose bit-packed form is the bitmap itself. */
-    void putPresence(ColumnVector vector, int rows) {
+    void putPresence(ColumnVector vector, int firstRow, int rows, int values) {
         int start = startLevels();
-        if (vector.count == 0 || vector.count == rows) {
-            putRun(vector.count == 0 ? 0 : 1, rows, 1);
+        if (values == 0 || values == rows) {
+            putRun(values == 0 ? 0 : 1, rows, 1);
         } else {
             int packedBytes = (rows + 7) / PACKED_VALUES;
             putVarInt(packedBytes << 1 | 1);
             reserve(packedBytes + Long.BYTES);
             for (int offset = 0; offset < packedBytes; offset += Long.BYTES) {
-                Bytes.putLong(bytes, size + offset, vector.present[offset / Long.BYTES]);
+                Bytes.putLong(bytes, size + offset, vector.present[firstRow / Long.SIZE + offset / Long.BYTES]);
             }
             size += packedBytes;
         }
@@ -68,12 +68,12 @@ final class PageBuffer {
      * Writes values in the plain encoding, in which only strings have their length before them, and leaves eight
      * readable bytes after them. Returns the bytes of the values alone.
      */
-    long putPlain(ValueHeap heap, int[] handles, int count, boolean strings) {
+    long putPlain(ValueHeap heap, int[] handles, int first, int end, boolean strings) {
         int prefix = strings ? Integer.BYTES : 0;
         byte[] source = heap.array();
         int start = size;
-        for (int from = 0; from < count; from += ValueHeap.FETCH_BATCH) {
-            int to = Math.min(count, from + ValueHeap.FETCH_BATCH);
+        for (int from = first; from < end; from += ValueHeap.FETCH_BATCH) {
+            int to = Math.min(end, from + ValueHeap.FETCH_BATCH);
             reserve(Math.toIntExact(heap.fetch(handles, from, to) + (long) prefix * (to - from) + Long.BYTES));
             for (int i = from; i < to; i++) {
                 int length = prefix + heap.length(handles[i]);
@@ -81,7 +81,7 @@ final class PageBuffer {
                 size += length;
             }
         }
-        return size - start - (long) prefix * count;
+        return size - start - (long) prefix * (end - first);
     }
 
     private void putHybrid(int[] values, int count, int bitWidth) {

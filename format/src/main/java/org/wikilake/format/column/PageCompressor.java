@@ -14,8 +14,20 @@ import org.xerial.snappy.Snappy;
 
 /** Compresses pages by calling the codecs' own libraries, because parquet-java's factory for them needs Hadoop. */
 final class PageCompressor implements AutoCloseable {
-    /** More than zstd's own choice at level 1: 1 to 2% smaller files for little time. 0 leaves it to zstd. */
-    private static final int LEVEL_ONE_HASH_BITS = 15;
+    /** What a page holds, and for that the size of the table in which zstd looks for repeats at level 1. */
+    enum Content {
+        /** More than zstd's own choice: 1 to 2% smaller files for little time. */
+        TEXT(15),
+        INDEXES(14),
+        /** Ids and hashes repeat only what came just before. A tiny table is faster, and finds no chance matches. */
+        IDS(6);
+
+        private final int hashBits;
+
+        Content(int hashBits) {
+            this.hashBits = hashBits;
+        }
+    }
 
     private final Compression compression;
     private final int level;
@@ -37,18 +49,21 @@ final class PageCompressor implements AutoCloseable {
     }
 
     /** The result is valid until the next call, or until the page changes. */
-    BytesInput compress(PageBuffer page) throws IOException {
+    BytesInput compress(PageBuffer page, Content content) throws IOException {
         return switch (compression) {
-            case ZSTD -> zstd(page);
+            case ZSTD -> zstd(page, content);
             case SNAPPY -> snappy(page);
             case GZIP -> gzip(page);
             case NONE -> BytesInput.from(page.array(), 0, page.size());
         };
     }
 
-    private BytesInput zstd(PageBuffer page) {
+    private BytesInput zstd(PageBuffer page, Content content) {
         if (zstd == null) {
-            zstd = new ZstdCompressCtx().setLevel(level).setHashLog(level == 1 ? LEVEL_ONE_HASH_BITS : 0);
+            zstd = new ZstdCompressCtx().setLevel(level);
+        }
+        if (level == 1) {
+            zstd.setHashLog(content.hashBits);
         }
         reserve(Math.toIntExact(Zstd.compressBound(page.size())));
         return BytesInput.from(

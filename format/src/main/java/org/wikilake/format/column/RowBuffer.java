@@ -137,15 +137,6 @@ public final class RowBuffer {
         cells[position] = (cells[position] & ~HANDLE_MASK) | handle;
     }
 
-    /** Changes the value of a column in every cell from a position to the end of the open group. */
-    public void replaceFrom(int position, Column column, int handle) {
-        for (int i = position; i < size; i++) {
-            if (cells[i] >>> ValueHeap.HANDLE_BITS == column.ordinal()) {
-                replace(i, handle);
-            }
-        }
-    }
-
     /** The value of a column in the row that starts at a position, which must have ended. */
     public int find(int rowPosition, Column column) {
         for (int i = rowPosition; cells[i] != END_OF_ROW; i++) {
@@ -157,14 +148,18 @@ public final class RowBuffer {
     }
 
     /** Copies the cells from a position on, for {@link #putAll}. */
-    public void copyFrom(int position, int[] target) {
-        System.arraycopy(cells, position, target, 0, size - position);
+    public void copyFrom(int position, byte[] target, int offset) {
+        for (int i = 0; i < size - position; i++) {
+            Bytes.putInt(target, offset + i * Integer.BYTES, cells[position + i]);
+        }
     }
 
     /** Adds copied cells, among which {@code rows} rows end. */
-    public void putAll(int[] copied, int count, int rows) {
+    public void putAll(byte[] copied, int offset, int count, int rows) {
         reserve(count);
-        System.arraycopy(copied, 0, cells, size, count);
+        for (int i = 0; i < count; i++) {
+            cells[size + i] = Bytes.getInt(copied, offset + i * Integer.BYTES);
+        }
         size += count;
         cells[openGroupStart] += rows;
         rowCount += rows;

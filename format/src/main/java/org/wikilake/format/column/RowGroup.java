@@ -6,7 +6,9 @@ import org.wikilake.format.table.Table;
 
 /** The columns of one Parquet row group while it is being filled. One instance serves any number of them. */
 public final class RowGroup {
-    private final ColumnVector[] vectors = new ColumnVector[Column.values().length];
+    /** By what a cell has above its handle. That includes the ends of rows, which go to a vector that is not read. */
+    private final ColumnVector[] vectors = new ColumnVector[1 << (Integer.SIZE - ValueHeap.HANDLE_BITS)];
+
     private ValueHeap heap = new ValueHeap();
     private List<Column> columns = List.of();
     private int rowCount;
@@ -24,19 +26,25 @@ public final class RowGroup {
         columns = table.columns();
         rowCount = 0;
         capacity = 0;
+        rowEnds().clear();
         columns.forEach(column -> vector(column).clear());
     }
 
     /** Makes room for more rows. */
     public void reserve(int rows) {
         if (rowCount + rows > capacity) {
-            capacity = Growth.capacity(rowCount + rows);
+            capacity = rowCount == 0 ? rows : Growth.capacity(rowCount + rows);
+            rowEnds().reserve(capacity);
             columns.forEach(column -> vector(column).reserve(capacity));
         }
     }
 
     public ColumnVector vector(Column column) {
         return vectors[column.ordinal()];
+    }
+
+    private ColumnVector rowEnds() {
+        return vectors[RowBuffer.END_OF_ROW >>> ValueHeap.HANDLE_BITS];
     }
 
     /** Counts reserved rows as filled. */
@@ -49,11 +57,9 @@ public final class RowGroup {
         int row = rowCount;
         for (int i = from; i < to; i++) {
             int cell = cells[i];
-            if (cell == RowBuffer.END_OF_ROW) {
-                row++;
-            } else {
-                vectors[cell >>> ValueHeap.HANDLE_BITS].add(row, cell & RowBuffer.HANDLE_MASK);
-            }
+            vectors[cell >>> ValueHeap.HANDLE_BITS].add(row, cell & RowBuffer.HANDLE_MASK);
+            // Counts the end of a row without a branch, which would be mispredicted for each.
+            row += (cell & ~(cell + 1)) >>> 31;
         }
         rowCount = row;
     }

@@ -28,14 +28,19 @@ public final class ValueHeap {
     private static final int ALIGNMENT_BITS = 3;
     private static final int MAX_BYTES = 1 << (HANDLE_BITS + ALIGNMENT_BITS);
     private static final int SMALL_INTEGERS = 1024;
+    private static final int LANE_START = SMALL_INTEGERS << ALIGNMENT_BITS;
+
+    /** Room for the ids of a part's entities, unless they are unusually small. */
+    private static final int LANE_END = 1 << 20;
 
     /** Enough to catch what repeats within and between neighbouring entities, and small enough to stay in cache. */
     private static final int RECENT_VALUES = 1 << 14;
 
     private final long[] recent = new long[RECENT_VALUES];
     private final byte[] number = new byte[Long.BYTES];
-    private byte[] bytes = new byte[1 << 16];
+    private byte[] bytes = new byte[LANE_END + (1 << 16)];
     private int size;
+    private int laneSize = LANE_START;
 
     /** Keeps the compiler from dropping the reads of {@link #fetch}. */
     @SuppressWarnings("UnusedVariable")
@@ -46,18 +51,45 @@ public final class ValueHeap {
             Bytes.putInt(number, 0, value);
             add(number, 0, Integer.BYTES);
         }
+        size = LANE_END;
     }
 
     /** Stores a value that is not expected to repeat. */
     public int add(byte[] source, int offset, int length) {
         int start = size;
-        int end = (start + Integer.BYTES + length + 7) & -8;
+        int end = endOf(start, length);
         if (end + Long.BYTES > bytes.length) {
             grow(end + Long.BYTES);
         }
+        size = end;
+        return put(start, source, offset, length);
+    }
+
+    /**
+     * Returns another handle of a value that will be read over and over. Such values lie side by side in a lane, while
+     * that has room, and so stay in cache. Truncating leaves them there until {@link #clearLane}.
+     */
+    public int copyToLane(int handle) {
+        int start = laneSize;
+        int end = endOf(start, length(handle));
+        if (end > LANE_END) {
+            return handle;
+        }
+        laneSize = end;
+        return put(start, bytes, offset(handle), length(handle));
+    }
+
+    public void clearLane() {
+        laneSize = LANE_START;
+    }
+
+    private static int endOf(int start, int length) {
+        return (start + Integer.BYTES + length + 7) & -8;
+    }
+
+    private int put(int start, byte[] source, int offset, int length) {
         Bytes.putInt(bytes, start, length);
         System.arraycopy(source, offset, bytes, start + Integer.BYTES, length);
-        size = end;
         return start >>> ALIGNMENT_BITS;
     }
 
@@ -172,7 +204,8 @@ public final class ValueHeap {
 
     /** Forgets every value. */
     public void clear() {
-        truncate(SMALL_INTEGERS << ALIGNMENT_BITS);
+        truncate(LANE_END);
+        clearLane();
     }
 
     /** Makes room for some multiple of the bytes in use. */

@@ -31,6 +31,11 @@ final class DataValueExploder {
         }
     }
 
+    /** Where the last value that was a string lies in the input. */
+    int stringStart;
+
+    int stringEnd;
+
     private final EntityReader reader;
     private final EntityParser parser;
     private final RowBuffer claims;
@@ -47,10 +52,11 @@ final class DataValueExploder {
         this.columns = new ValueColumns(value, reader.heap, claims);
     }
 
-    void explode() {
+    /** Returns whether the value became {@code value_string} and nothing else. */
+    boolean explode() {
         if (parser.currentToken() != JsonToken.START_OBJECT) {
             reader.keep();
-            return;
+            return false;
         }
         int start = reader.containerStart();
         Type type = null;
@@ -60,8 +66,10 @@ final class DataValueExploder {
         for (Field field = fields.nextSkippingUnknown(); field != null; field = fields.nextSkippingUnknown()) {
             if (field == Field.TYPE && parser.readText()) {
                 type = matchType();
-            } else if (field == Field.VALUE && parser.readText()) {
-                string = reader.internText();
+            } else if (field == Field.VALUE && parser.currentToken() == JsonToken.VALUE_STRING) {
+                stringStart = parser.position();
+                string = reader.string();
+                stringEnd = parser.position();
                 type = jumpType(Type.STRING, type);
             } else if (field == Field.VALUE && parser.currentToken() == JsonToken.START_OBJECT) {
                 value.read();
@@ -75,7 +83,9 @@ final class DataValueExploder {
         if (!exact || !fields.sawOnly(USUAL_KEYS)) {
             byte[] json = Utf8.encode(reader.rawSince(start));
             claims.put(Column.VALUE_JSON, reader.heap.add(json, 0, json.length));
+            return false;
         }
+        return type == Type.STRING;
     }
 
     private boolean putColumns(Type type, int string, boolean isObject) {

@@ -47,6 +47,7 @@ final class EntityExploder {
     private final SitelinkExploder sitelinks;
     private final SubentityExploder subentities;
     private final EntityRow row = new EntityRow();
+    private final Times times = new Times();
     private final int emptyHeap;
 
     private @Nullable Word type;
@@ -109,7 +110,11 @@ final class EntityExploder {
     void clear() {
         tables.all.forEach(buffer -> buffer.clear());
         reader.truncateHeap(emptyHeap);
-        reader.names.limit();
+        tables.heap.clearLane();
+        if (reader.names.forgetIfMany()) {
+            terms.clear();
+            sitelinks.clear();
+        }
     }
 
     /** Returns false as soon as the entity is known to be outside the subset. */
@@ -200,7 +205,12 @@ final class EntityExploder {
         if (!reader.parser.readText()) {
             return reader.keep();
         }
-        String text = reader.parser.textAsString();
+        EntityParser parser = reader.parser;
+        Instant usual = times.parseInstant(parser.text, parser.textOffset, parser.textLength);
+        return usual != null ? putModified(usual) : readUnusualModified(parser.textAsString());
+    }
+
+    private int readUnusualModified(String text) {
         Instant time;
         try {
             time = Instant.parse(text).truncatedTo(ChronoUnit.SECONDS);
@@ -215,6 +225,10 @@ final class EntityExploder {
         if (!rebuilt.equals(text)) {
             reader.keep();
         }
+        return putModified(time);
+    }
+
+    private int putModified(Instant time) {
         modified = time;
         return reader.heap.addLong(time.getEpochSecond() * 1_000_000);
     }
@@ -241,6 +255,7 @@ final class EntityExploder {
             row.set(Column.EXTRA, reader.heap.add(extra, 0, extra.length));
         }
         row.set(Column.TYPE, pageType.handle());
+        row.set(Column.ENTITY_ID, reader.heap.copyToLane(id));
         row.addTo(tables, start);
         return new Converted(pageType, id, modified);
     }

@@ -1,5 +1,8 @@
 package org.wikilake.format.explode;
 
+import static org.wikilake.format.column.Bytes.EACH_BYTE;
+import static org.wikilake.format.column.Bytes.HIGH_BITS;
+
 import java.nio.charset.StandardCharsets;
 import org.wikilake.format.Limits;
 import org.wikilake.format.column.Bytes;
@@ -28,9 +31,6 @@ final class EntityParser extends UTF8StreamJsonParser {
             .maxNestingDepth(Limits.NESTING_DEPTH)
             .maxStringLength(Limits.ENTITY_BYTES)
             .build();
-
-    private static final long EACH_BYTE = 0x0101010101010101L;
-    private static final long HIGH_BITS = EACH_BYTE << 7;
 
     /** The last string read: a slice of the input if it needed no decoding, else of {@link #decoded}. */
     byte[] text = new byte[0];
@@ -89,7 +89,7 @@ final class EntityParser extends UTF8StreamJsonParser {
         return _inputBuffer;
     }
 
-    /** The offset in {@link #input} just after the current bracket or brace. */
+    /** The offset in {@link #input} just after the current bracket, brace or opening quote, or the text read. */
     int position() {
         return _inputPtr;
     }
@@ -98,10 +98,26 @@ final class EntityParser extends UTF8StreamJsonParser {
         return _inputEnd;
     }
 
-    /** Ends the object that has just been opened, given its length from brace to brace. */
-    void jumpObject(int length) {
-        _inputPtr += length - 2;
-        nextToken();
+    boolean hasAt(int position, byte[] expected) {
+        return position + expected.length <= _inputEnd
+                && Bytes.equal(_inputBuffer, position, expected, 0, expected.length);
+    }
+
+    /** Whether members can be jumped: the last one was an object, and so the next one starts with a comma. */
+    boolean isAfterMember() {
+        return _currToken == JsonToken.END_OBJECT;
+    }
+
+    /** Moves to a place where Jackson would be in the same state as it is now. */
+    void jumpTo(int position) {
+        _inputPtr = position;
+    }
+
+    /** Closes the object or array that has just been opened, given the offset after its end. */
+    void closeAt(int end) {
+        _inputPtr = end;
+        _currToken = _streamReadContext.inObject() ? JsonToken.END_OBJECT : JsonToken.END_ARRAY;
+        _streamReadContext = _streamReadContext.clearAndGetParent();
     }
 
     /**
@@ -113,7 +129,7 @@ final class EntityParser extends UTF8StreamJsonParser {
         if (end >= _inputEnd
                 || _tokenIncomplete
                 || (members[0] != ',' && _inputBuffer[end] != '"')
-                || !Bytes.equal(_inputBuffer, _inputPtr, members, 0, members.length)) {
+                || !hasAt(_inputPtr, members)) {
             return false;
         }
         _inputPtr = end;
@@ -125,10 +141,21 @@ final class EntityParser extends UTF8StreamJsonParser {
         if (_currToken != JsonToken.VALUE_STRING) {
             return false;
         }
-        if (_tokenIncomplete && !takePlainText()) {
-            encode(getStringCharacters(), getStringOffset(), getStringLength());
+        if (_tokenIncomplete) {
+            readTextAt(_inputPtr);
         }
         return true;
+    }
+
+    /** Makes the string whose opening quote is just before an offset the {@link #text}, and returns where it ends. */
+    int readTextAt(int start) {
+        _inputPtr = start;
+        _tokenIncomplete = false;
+        if (!takePlainText()) {
+            _finishString();
+            encode(_textBuffer.getTextBuffer(), _textBuffer.getTextOffset(), _textBuffer.size());
+        }
+        return _inputPtr;
     }
 
     boolean textIs(byte[] expected) {
@@ -162,7 +189,6 @@ final class EntityParser extends UTF8StreamJsonParser {
                 textOffset = _inputPtr;
                 textLength = stop - _inputPtr;
                 _inputPtr = stop + 1;
-                _tokenIncomplete = false;
                 return true;
             }
         }

@@ -152,10 +152,31 @@ final class EntityReader {
     Name nextKey(long map) {
         Name name = map == 0 ? null : nextName();
         if (name != null) {
-            refuseRepeat(name.lastOuterMap == map);
-            name.lastOuterMap = map;
+            refuseRepeat(isRepeat(name, map));
+            takeKey(name, map);
         }
         return name;
+    }
+
+    /**
+     * If the next member of one of the entity's own maps has a known shape, moves past it, makes its string the
+     * parser's text and returns its key.
+     */
+    @Nullable
+    Name replayMember(ShapeMemo<Name> shapes, long map) {
+        ShapeMemo.Shape<Name> shape = parser.isAfterMember() ? shapes.find() : null;
+        return shape == null || isRepeat(shape.meaning(), map) || !shapes.read(shape)
+                ? null
+                : takeKey(shape.meaning(), map);
+    }
+
+    boolean isRepeat(Name key, long map) {
+        return key.lastOuterMap == map;
+    }
+
+    Name takeKey(Name key, long map) {
+        key.lastOuterMap = map;
+        return names.store(key);
     }
 
     /** Like {@link #nextKey}, for a map of snaks, which lies within the map of statements. */

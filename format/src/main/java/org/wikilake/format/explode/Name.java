@@ -7,10 +7,7 @@ final class Name {
     final String text;
     final byte[] utf8;
 
-    /** How a dump starts a term, a sitelink and a snak with a value that are filed under this name. */
-    final byte[] termStart;
-
-    final byte[] sitelinkStart;
+    /** How a dump starts a snak with a value that is filed under this name. */
     final byte[] snakStart;
 
     /** Counts from 0 in order of appearance. */
@@ -28,9 +25,6 @@ final class Name {
         this.text = text;
         this.utf8 = Utf8.encode(text);
         this.number = number;
-        String quoted = RawJson.quote(text);
-        this.termStart = Utf8.encode("\"language\":" + quoted + ",");
-        this.sitelinkStart = Utf8.encode("\"site\":" + quoted + ",");
-        this.snakStart = Utf8.encode("\"snaktype\":\"value\",\"property\":" + quoted + ",");
+        this.snakStart = Utf8.encode("\"snaktype\":\"value\",\"property\":" + RawJson.quote(text) + ",");
     }
 }

@@ -15,6 +15,7 @@ final class Names {
 
     private final ValueHeap heap;
     private final Map<String, Name> byText = new HashMap<>();
+    private final List<Name> byNumber = new ArrayList<>();
 
     /** Spares most look-ups the map's chain of entries. */
     private final @Nullable Name[] recent = new Name[1 << 13];
@@ -29,9 +30,25 @@ final class Names {
         int slot = text.hashCode() & (recent.length - 1);
         Name name = recent[slot];
         if (name == null || !name.text.equals(text)) {
-            name = byText.computeIfAbsent(text, unused -> new Name(text, byText.size()));
+            name = byText.computeIfAbsent(text, this::create);
             recent[slot] = name;
         }
+        return store(name);
+    }
+
+    /** A name that may not be in the heap. */
+    Name get(int number) {
+        return byNumber.get(number);
+    }
+
+    private Name create(String text) {
+        Name name = new Name(text, byNumber.size());
+        byNumber.add(name);
+        return name;
+    }
+
+    /** Makes sure that a name has a handle. */
+    Name store(Name name) {
         if (name.handle == ValueHeap.NULL) {
             name.handle = heap.add(name.utf8, 0, name.utf8.length);
             stored.add(name);
@@ -47,10 +64,13 @@ final class Names {
     }
 
     /** Call only when no rows are buffered: their clusters are numbered by name. */
-    void limit() {
-        if (byText.size() > MOST_KEPT) {
-            byText.clear();
-            Arrays.fill(recent, null);
+    boolean forgetIfMany() {
+        if (byText.size() <= MOST_KEPT) {
+            return false;
         }
+        byText.clear();
+        byNumber.clear();
+        Arrays.fill(recent, null);
+        return true;
     }
 }

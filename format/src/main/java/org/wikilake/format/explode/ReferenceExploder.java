@@ -6,41 +6,37 @@ import org.wikilake.format.table.Column;
 
 /** Turns a statement's references into rows. */
 final class ReferenceExploder {
-    /** Covers the hash, with which a reference starts in dumps. */
-    private static final int MEMO_KEY_BYTES = 32;
-
-    private static final int MEMO_SLOTS = 512;
-
     private final EntityReader reader;
     private final RowBuffer claims;
     private final Fields fields;
     private final SnakListExploder snaks;
-    private final ObjectMemo memo;
+    private final CellMemo memo;
 
     ReferenceExploder(EntityReader reader, RowBuffer claims, SnakExploder snaks) {
         this.reader = reader;
         this.claims = claims;
         this.fields = new Fields(reader, Field.HASH, Field.SNAKS, Field.SNAKS_ORDER);
         this.snaks = new SnakListExploder(reader, claims, snaks, Word.REFERENCE, Field.SNAKS_ORDER);
-        this.memo = new ObjectMemo(reader, claims, MEMO_KEY_BYTES, MEMO_SLOTS, true);
+        this.memo = new CellMemo(reader, claims, new RecentJson(1 << 8, 63 * 64, true));
     }
 
     void explodeAll() {
+        if (reader.parser.isExpectedStartArrayToken() && memo.replay(0)) {
+            return;
+        }
         int start = reader.containerStart();
         int patchMark = reader.patch.mark();
         int firstRow = claims.rowCount();
         int count = 0;
-        for (boolean open = reader.enterList(); open && reader.nextItem(); count++) {
-            int firstCell = claims.position();
-            fields.start();
-            if (memo.replay(0)) {
-                claims.replaceFrom(firstCell, Column.REFERENCE_INDEX, reader.heap.addInt(count));
-            } else {
-                explode(count);
-            }
+        boolean isList = reader.enterList();
+        for (; isList && reader.nextItem(); count++) {
+            explode(count);
         }
         if (count > 0 && claims.rowCount() == firstRow) {
             keepWhole(start, patchMark);
+        }
+        if (isList) {
+            memo.remember();
         }
     }
 
@@ -49,6 +45,7 @@ final class ReferenceExploder {
         int patchMark = reader.patch.mark();
         int firstCell = claims.position();
         int hash = ValueHeap.NULL;
+        fields.start();
         snaks.start();
         for (Field field = fields.next(); field != null; field = fields.next()) {
             switch (field) {
@@ -65,7 +62,6 @@ final class ReferenceExploder {
         }
         claims.putInLastRows(firstCell, rows, Column.REFERENCE_HASH, hash);
         claims.putInLastRows(firstCell, rows, Column.REFERENCE_INDEX, reader.heap.addInt(index));
-        memo.remember();
     }
 
     /** What has no rows is not rebuilt, so the patch adds it in one piece. */

@@ -7,42 +7,74 @@ import org.wikilake.format.table.Column;
 
 /** Turns an item's sitelinks into rows. */
 final class SitelinkExploder {
-    private static final byte[] NO_BADGES = Utf8.encode(",\"badges\":[]");
+    /** Covers a member's key. */
+    private static final int SHAPE_KEY_BYTES = 20;
 
     private final EntityReader reader;
+    private final EntityParser parser;
     private final RowBuffer sitelinks;
     private final Subset subset;
     private final Fields fields;
 
+    /** Those of sitelinks without badges. */
+    private final ShapeMemo<Name> shapes;
+
     SitelinkExploder(EntityReader reader, RowBuffer sitelinks, Subset subset) {
         this.reader = reader;
+        this.parser = reader.parser;
         this.sitelinks = sitelinks;
         this.subset = subset;
         this.fields = new Fields(reader, Field.SITE, Field.TITLE, Field.BADGES);
+        this.shapes = new ShapeMemo<>(parser, SHAPE_KEY_BYTES);
     }
 
     void explodeAll() {
         long map = reader.enterMap();
-        for (Name site = reader.nextKey(map); site != null; site = reader.nextKey(map)) {
-            if (subset.keepsSite(site.text)) {
-                addRow(site);
-            } else {
-                reader.parser.skipChildren();
-            }
+        for (boolean more = map != 0; more; ) {
+            more = replayMember(map) || parseMember(map);
         }
     }
 
-    private void addRow(Name site) {
+    /** Call when names have been forgotten. */
+    void clear() {
+        shapes.clear();
+    }
+
+    private boolean replayMember(long map) {
+        Name site = reader.replayMember(shapes, map);
+        if (site != null) {
+            addRow(site, reader.internText(), reader.emptyList());
+        }
+        return site != null;
+    }
+
+    /** Returns false at the end of the map. */
+    private boolean parseMember(long map) {
+        int start = parser.position();
+        boolean startsWithComma = parser.isAfterMember();
+        Name site = reader.nextKey(map);
+        if (site != null && subset.keepsSite(site.text)) {
+            readSitelink(site, start, startsWithComma);
+        } else if (site != null) {
+            parser.skipChildren();
+        }
+        return site != null;
+    }
+
+    private void readSitelink(Name site, int start, boolean startsWithComma) {
+        int patchMark = reader.patch.mark();
         int title = ValueHeap.NULL;
+        int titleStart = 0;
+        int titleEnd = 0;
         int badges = reader.emptyList();
         fields.start();
-        fields.jump(site.sitelinkStart, Field.SITE.bit);
         for (Field field = fields.next(); field != null; field = fields.next()) {
             switch (field) {
                 case SITE -> reader.expect(site.utf8);
                 case TITLE -> {
+                    titleStart = parser.position();
                     title = reader.string();
-                    fields.jump(NO_BADGES, Field.BADGES.bit);
+                    titleEnd = parser.position();
                 }
                 case BADGES -> badges = reader.stringList();
                 default -> throw Fields.unhandled(field);
@@ -52,6 +84,13 @@ final class SitelinkExploder {
             throw reader.lacks(Field.TITLE);
         }
         reader.requireImplied(fields, Field.SITE);
+        addRow(site, title, badges);
+        if (startsWithComma && badges == reader.emptyList() && reader.patch.mark() == patchMark) {
+            shapes.remember(start, titleStart, titleEnd, site);
+        }
+    }
+
+    private void addRow(Name site, int title, int badges) {
         sitelinks.defineCluster(site.number, site.handle, ValueHeap.NULL);
         sitelinks.startGroup(site.number);
         sitelinks.put(Column.TITLE, title);

@@ -8,24 +8,27 @@ import org.wikilake.format.table.Column;
 final class SnakExploder {
     private static final Word[] SNAK_TYPES = {Word.VALUE, Word.SOMEVALUE, Word.NOVALUE};
 
-    /** In a dump, this reaches past a qualifier's hash and into an item value's number. */
-    private static final int MEMO_KEY_BYTES = 104;
-
-    private static final int MEMO_SLOTS = 2048;
+    /** In a dump, this covers the property. */
+    private static final int SHAPE_KEY_BYTES = 40;
 
     private final EntityReader reader;
     private final RowBuffer claims;
     private final Fields fields;
     private final DataValueExploder dataValues;
-    private final ObjectMemo memo;
+    private final CellMemo memo;
+    private final ShapeMemo<StringSnak> shapes;
     private final boolean qualifierHashesOnly;
+
+    /** What a snak with a string and no hash has besides the string. */
+    private record StringSnak(Name property, int type, int datatype, long generation) {}
 
     SnakExploder(EntityReader reader, RowBuffer claims, boolean qualifierHashesOnly) {
         this.reader = reader;
         this.claims = claims;
         this.fields = new Fields(reader, Field.SNAK_TYPE, Field.PROPERTY, Field.HASH, Field.DATA_VALUE, Field.DATATYPE);
         this.dataValues = new DataValueExploder(reader, claims);
-        this.memo = new ObjectMemo(reader, claims, MEMO_KEY_BYTES, MEMO_SLOTS, false);
+        this.memo = new CellMemo(reader, claims, new RecentJson(1 << 11, 7 * 64, false));
+        this.shapes = new ShapeMemo<>(reader.parser, SHAPE_KEY_BYTES);
         this.qualifierHashesOnly = qualifierHashesOnly;
     }
 
@@ -35,32 +38,55 @@ final class SnakExploder {
         claims.put(Column.SNAK_PROPERTY, property.handle);
         boolean keepsHash = !qualifierHashesOnly || role == Word.QUALIFIER;
         fields.start();
-        if (!memo.replay(keepsHash ? property.number : ~property.number)) {
+        if (!replayShape(property) && !memo.replay(keepsHash ? property.number : ~property.number)) {
             readFields(property, keepsHash);
             memo.remember();
         }
     }
 
+    private boolean replayShape(Name property) {
+        ShapeMemo.Shape<StringSnak> shape = shapes.find();
+        if (shape == null) {
+            return false;
+        }
+        StringSnak snak = shape.meaning();
+        if (snak.property != property || snak.generation != reader.generation || !shapes.read(shape)) {
+            return false;
+        }
+        reader.parser.closeAt(reader.parser.position());
+        claims.put(Column.SNAK_TYPE, snak.type);
+        claims.put(Column.VALUE_STRING, reader.internText());
+        claims.put(Column.DATATYPE, snak.datatype);
+        return true;
+    }
+
     private void readFields(Name property, boolean keepsHash) {
-        boolean typed = fields.jump(property.snakStart, Field.SNAK_TYPE.bit | Field.PROPERTY.bit);
-        claims.put(Column.SNAK_TYPE, typed ? Word.VALUE.handle() : ValueHeap.NULL);
+        int start = reader.parser.position();
+        int patchMark = reader.patch.mark();
+        boolean usual = fields.jump(property.snakStart, Field.SNAK_TYPE.bit | Field.PROPERTY.bit);
+        int type = usual ? Word.VALUE.handle() : ValueHeap.NULL;
+        int datatype = ValueHeap.NULL;
+        boolean isString = false;
         for (Field field = fields.next(); field != null; field = fields.next()) {
             switch (field) {
-                case SNAK_TYPE -> {
-                    claims.put(Column.SNAK_TYPE, reader.word(SNAK_TYPES).handle());
-                    typed = true;
-                }
+                case SNAK_TYPE -> type = reader.word(SNAK_TYPES).handle();
                 case PROPERTY -> reader.expect(property.utf8);
                 case HASH -> putHash(keepsHash);
-                case DATA_VALUE -> dataValues.explode();
-                case DATATYPE -> claims.put(Column.DATATYPE, reader.string());
+                case DATA_VALUE -> isString = dataValues.explode();
+                case DATATYPE -> datatype = reader.string();
                 default -> throw Fields.unhandled(field);
             }
         }
-        if (!typed) {
+        if (type == ValueHeap.NULL) {
             throw reader.lacks(Field.SNAK_TYPE);
         }
         reader.requireImplied(fields, Field.PROPERTY);
+        claims.put(Column.SNAK_TYPE, type);
+        claims.put(Column.DATATYPE, datatype);
+        if (isString && !fields.saw(Field.HASH) && reader.patch.mark() == patchMark) {
+            StringSnak snak = new StringSnak(property, type, datatype, reader.generation);
+            shapes.remember(start, dataValues.stringStart, dataValues.stringEnd, snak);
+        }
     }
 
     private void putHash(boolean kept) {

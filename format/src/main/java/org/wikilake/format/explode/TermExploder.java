@@ -1,5 +1,6 @@
 package org.wikilake.format.explode;
 
+import org.jspecify.annotations.Nullable;
 import org.wikilake.format.column.RowBuffer;
 import org.wikilake.format.column.ValueHeap;
 import org.wikilake.format.manifest.DataOptions;
@@ -10,25 +11,35 @@ import org.wikilake.format.table.Column;
 final class TermExploder {
     private static final int KINDS = Word.GLOSS.ordinal() - Word.LABEL.ordinal() + 1;
 
-    /** Descriptions repeat across entities. This covers the language and the start of the text. */
-    private static final int MEMO_KEY_BYTES = 40;
-
-    private static final int MEMO_SLOTS = 2048;
+    /** Covers a member's key. */
+    private static final int SHAPE_KEY_BYTES = 16;
 
     private final EntityReader reader;
+    private final EntityParser parser;
     private final RowBuffer terms;
     private final Subset subset;
     private final String displayLanguage;
     private final Fields fields;
-    private final ObjectMemo descriptions;
+    private final ShapeMemo<Name> shapes;
+    private final DescriptionMemo descriptions;
+
+    /** The handle of the last term's text, or null if its language is left out. */
+    private int text;
+
+    /** Where the last text that Jackson came to by itself lies in the input. */
+    private int textStart;
+
+    private int textEnd;
 
     TermExploder(EntityReader reader, RowBuffer terms, DataOptions options) {
         this.reader = reader;
+        this.parser = reader.parser;
         this.terms = terms;
         this.subset = options.subset();
         this.displayLanguage = options.displayLanguage();
         this.fields = new Fields(reader, Field.LANGUAGE, Field.VALUE);
-        this.descriptions = new ObjectMemo(reader, terms, MEMO_KEY_BYTES, MEMO_SLOTS, false);
+        this.shapes = new ShapeMemo<>(parser, SHAPE_KEY_BYTES);
+        this.descriptions = new DescriptionMemo(reader);
     }
 
     /** Returns the handle of the text to display, or null if no language suits. */
@@ -40,12 +51,11 @@ final class TermExploder {
         int display = reader.names.get(displayLanguage).number;
         int allLanguages = reader.names.get(Subset.ALL_LANGUAGES).number;
         long map = reader.enterMap();
-        for (Name language = reader.nextKey(map); language != null; language = reader.nextKey(map)) {
-            if (!subset.keepsLanguage(language.text)) {
-                reader.parser.skipChildren();
+        for (Name language = nextTerm(map, kind); language != null; language = nextTerm(map, kind)) {
+            if (text == ValueHeap.NULL) {
                 continue;
             }
-            int text = addRow(kind, language, ValueHeap.NULL);
+            addRow(kind, language, ValueHeap.NULL);
             if (language.number == display) {
                 wanted = text;
             } else if (anyLanguageWillDo
@@ -62,39 +72,76 @@ final class TermExploder {
         long map = reader.enterMap();
         for (Name language = reader.nextKey(map); language != null; language = reader.nextKey(map)) {
             if (!subset.keepsLanguage(language.text)) {
-                reader.parser.skipChildren();
+                parser.skipChildren();
                 continue;
             }
             int position = 0;
             for (boolean open = reader.enterList(); open && reader.nextItem(); position++) {
+                readTerm(language);
                 addRow(Word.ALIAS, language, reader.heap.addInt(position));
             }
         }
     }
 
-    private int addRow(Word kind, Name language, int position) {
-        int cluster = language.number * KINDS + kind.ordinal() - Word.LABEL.ordinal();
-        fields.start();
-        terms.defineCluster(cluster, kind.handle(), language.handle);
-        terms.startGroup(cluster);
-        int row = terms.position();
-        if (kind != Word.DESCRIPTION) {
-            putText(language);
-        } else if (!descriptions.replay(language.number)) {
-            putText(language);
-            descriptions.remember();
-        }
-        terms.put(Column.POSITION, position);
-        terms.endRow();
-        return terms.find(row, Column.VALUE);
+    /** Call when names have been forgotten. */
+    void clear() {
+        shapes.clear();
+        descriptions.clear();
     }
 
-    private void putText(Name language) {
-        int text = ValueHeap.NULL;
-        fields.jump(language.termStart, Field.LANGUAGE.bit);
+    /** Reads the next member of a map into {@link #text} and returns its language, or null at the end. */
+    private @Nullable Name nextTerm(long map, Word kind) {
+        if (map == 0) {
+            return null;
+        }
+        int start = parser.position();
+        int patchMark = reader.patch.mark();
+        boolean mayRepeat = kind == Word.DESCRIPTION && parser.isAfterMember();
+        Name language = mayRepeat ? descriptions.replay(map) : null;
+        if (language != null) {
+            text = descriptions.text;
+            return language;
+        }
+        language = reader.replayMember(shapes, map);
+        if (language != null) {
+            text = reader.internText();
+        } else {
+            language = parseMember(map);
+        }
+        if (mayRepeat && language != null && parser.isAfterMember() && reader.patch.mark() == patchMark) {
+            descriptions.remember(start, language, text);
+        }
+        return language;
+    }
+
+    private @Nullable Name parseMember(long map) {
+        int start = parser.position();
+        int patchMark = reader.patch.mark();
+        boolean startsWithComma = parser.isAfterMember();
+        Name language = reader.nextKey(map);
+        if (language == null) {
+            return null;
+        }
+        if (!subset.keepsLanguage(language.text)) {
+            parser.skipChildren();
+            text = ValueHeap.NULL;
+            return language;
+        }
+        readTerm(language);
+        if (startsWithComma && reader.patch.mark() == patchMark) {
+            shapes.remember(start, textStart, textEnd, language);
+        }
+        return language;
+    }
+
+    private void readTerm(Name language) {
+        text = ValueHeap.NULL;
+        fields.start();
         for (Field field = fields.next(); field != null; field = fields.next()) {
             if (field == Field.VALUE) {
+                textStart = parser.position();
                 text = reader.string();
+                textEnd = parser.position();
             } else {
                 reader.expect(language.utf8);
             }
@@ -103,6 +150,14 @@ final class TermExploder {
             throw reader.lacks(Field.VALUE);
         }
         reader.requireImplied(fields, Field.LANGUAGE);
+    }
+
+    private void addRow(Word kind, Name language, int position) {
+        int cluster = language.number * KINDS + kind.ordinal() - Word.LABEL.ordinal();
+        terms.defineCluster(cluster, kind.handle(), language.handle);
+        terms.startGroup(cluster);
         terms.put(Column.VALUE, text);
+        terms.put(Column.POSITION, position);
+        terms.endRow();
     }
 }

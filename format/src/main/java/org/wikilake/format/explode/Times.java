@@ -1,8 +1,12 @@
 package org.wikilake.format.explode;
 
 import java.time.DateTimeException;
+import java.time.Instant;
 import java.time.LocalDate;
+import java.time.LocalTime;
 import java.time.Month;
+import java.time.ZoneOffset;
+import org.jspecify.annotations.Nullable;
 
 /** Reads Wikibase's time strings, such as {@code +1952-03-11T00:00:00Z}, whose month and day may be 00. */
 final class Times {
@@ -12,6 +16,8 @@ final class Times {
     private static final int MONTH_PRECISION = 10;
     private static final int MAX_YEAR_DIGITS = 18;
     private static final int MONTH_AND_DAY_LENGTH = "-03-11".length();
+    private static final int DATE_LENGTH = "2026-09-21".length();
+    private static final int INSTANT_LENGTH = "2026-09-21T12:00:00Z".length();
     private static final long FIRST_DAY = LocalDate.of(1, 1, 1).toEpochDay();
     private static final long LAST_DAY = LocalDate.of(9999, 12, 31).toEpochDay();
 
@@ -23,6 +29,7 @@ final class Times {
 
     private int month;
     private int day;
+    private int dateEnd;
 
     /** Returns false if the text does not start with a date. */
     boolean parse(byte[] text, int offset, int length) {
@@ -38,9 +45,32 @@ final class Times {
             return false;
         }
         year = negative ? -digits : digits;
-        month = twoDigitsAfterHyphen(text, position);
-        day = twoDigitsAfterHyphen(text, position + 3);
+        month = twoDigitsAfter('-', text, position);
+        day = twoDigitsAfter('-', text, position + 3);
+        dateEnd = position + MONTH_AND_DAY_LENGTH;
         return month >= 0 && day >= 0;
+    }
+
+    /** Reads a time such as {@code 2026-09-21T12:00:00Z} far sooner than the JDK, and returns null for any other form. */
+    @Nullable
+    Instant parseInstant(byte[] text, int offset, int length) {
+        int clock = offset + DATE_LENGTH;
+        if (length != INSTANT_LENGTH
+                || !isDigit(text[offset])
+                || !parse(text, offset, DATE_LENGTH)
+                || dateEnd != clock
+                || text[offset + length - 1] != 'Z') {
+            return null;
+        }
+        try {
+            LocalTime time = LocalTime.of(
+                    twoDigitsAfter('T', text, clock),
+                    twoDigitsAfter(':', text, clock + 3),
+                    twoDigitsAfter(':', text, clock + 6));
+            return Instant.ofEpochSecond(LocalDate.of((int) year, month, day).toEpochSecond(time, ZoneOffset.UTC));
+        } catch (DateTimeException noSuchTime) {
+            return null;
+        }
     }
 
     /** The first day of the period that the precision names, in days since 1970, or {@link #NO_DATE}. */
@@ -74,8 +104,8 @@ final class Times {
         return FIRST_JULIAN_DAY + 365 * (year - 1) + (year - 1) / 4 + named.firstDayOfYear(leap) + day - 2;
     }
 
-    private static int twoDigitsAfterHyphen(byte[] text, int position) {
-        boolean valid = text[position] == '-' && isDigit(text[position + 1]) && isDigit(text[position + 2]);
+    private static int twoDigitsAfter(char separator, byte[] text, int position) {
+        boolean valid = text[position] == separator && isDigit(text[position + 1]) && isDigit(text[position + 2]);
         return valid ? (text[position + 1] - '0') * 10 + text[position + 2] - '0' : -1;
     }
 

@@ -84,6 +84,32 @@ class ParquetTableWriterTest {
     }
 
     @Test
+    void plainColumnsWithGapsAreReadBackAcrossPages() throws IOException {
+        Random random = new Random(2);
+        RowBuffer rows = new RowBuffer(heap, List.of(), List.of(Column.STATEMENT_ID));
+        List<String> expected = new ArrayList<>();
+        for (int row = 0; row < 90_001; row++) {
+            // The gaps cover whole pages as well as single rows.
+            String id = row / 20_000 == 1 || (row > 60_000 && random.nextBoolean()) ? null : "Q" + row;
+            String text = row < 35_000 || random.nextInt(3) == 0 ? null : "text " + row;
+            rows.startGroup(0);
+            rows.share(Column.STATEMENT_ID, id == null ? ValueHeap.NULL : heap.add(id));
+            rows.put(Column.VALUE_STRING, text == null ? ValueHeap.NULL : heap.add(text));
+            rows.endRow();
+            expected.add(id + "|" + text);
+        }
+
+        String file = write(Table.CLAIMS, rows, Compression.ZSTD);
+
+        assertThat(DuckDb.rows("SELECT statement_id, value_string FROM " + file))
+                .isEqualTo(expected);
+        assertThat(DuckDb.rows("SELECT stats_min_value, stats_max_value, stats_null_count FROM parquet_metadata(" + file
+                        + ") WHERE path_in_schema = 'statement_id'"))
+                .isEqualTo(DuckDb.rows(
+                        "SELECT min(statement_id), max(statement_id), count(*) - count(statement_id) FROM " + file));
+    }
+
+    @Test
     void rowsAreClusteredAndAGroupIsNeverSplit() throws IOException {
         Random random = new Random(1);
         RowBuffer rows = new RowBuffer(heap, List.of(Column.STATEMENT_PROPERTY), List.of(Column.STATEMENT_INDEX));

@@ -16,6 +16,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.wikilake.format.column.ParquetTableWriter;
@@ -108,6 +109,25 @@ class EntityExploderTest {
                         + "{'op':'add','path':'/a~1b','value':[1.0,null]},"
                         + "{'op':'add','path':'/modified','value':'2026-01-01T01:00:00+01:00'},"
                         + "{'op':'remove','path':'/labels/en/language'}]");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "2024-02-29T23:59:58Z, 1709251198, true",
+        "0000-01-01T00:00:00Z, -62167219200, true",
+        "2016-12-31T23:59:60Z, 1483228799, false",
+        "2026-01-01T24:00:00Z, 1767312000, false",
+        "2026-01-01t00:00:00z, 1767225600, false",
+        "2026-02-30T00:00:00Z, null, false",
+        "2026-01-01T00:0x:00Z, null, false",
+        "+026-01-01T00:00:00Z, null, false",
+        "2-01-01000T00:00:00Z, null, false"
+    })
+    void onlyATimeThatComesBackAsWrittenStaysOutOfThePatch(String modified, String seconds, boolean exact) {
+        exploded.add(item("Q1", "'modified':'" + modified + "'"));
+
+        assertThat(exploded.select("epoch(modified)::BIGINT, extra IS NULL", Table.ENTITIES, ""))
+                .containsExactly(seconds + "|" + exact);
     }
 
     @Test

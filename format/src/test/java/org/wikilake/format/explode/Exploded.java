@@ -55,6 +55,10 @@ final class Exploded {
         return part.add(json, 0, json.length);
     }
 
+    void clear() {
+        part.clear();
+    }
+
     /** Runs {@code SELECT columns FROM table rest}, and writes " as '. */
     List<String> select(String columns, Table table, String rest) {
         try (ParquetTableWriter writer = new ParquetTableWriter(options)) {
