@@ -64,7 +64,7 @@ public final class Benchmark implements Callable<Integer> {
         }
         Path folder = work == null ? Files.createTempDirectory("wikilake-bench") : Files.createDirectories(work);
         try (Workload workload = new Workload(dump.toAbsolutePath(), folder.toAbsolutePath())) {
-            // First, so that no timed run has to prepare the launcher or fetch the dump into the page cache.
+            // First, so that no timed run has to prepare the launcher.
             long jsonBytes = workload.jsonBytes();
             print(measure(new Cases(workload, peer).matching(only), workload), jsonBytes);
         } finally {

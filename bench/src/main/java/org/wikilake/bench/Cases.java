@@ -58,7 +58,11 @@ final class Cases {
     }
 
     private void addReaders() {
-        add("compact", output -> Workload.wikilake("compact", workload.dataset(), "-o", output));
+        addWriter("compact", "compact", workload::dataset);
+        addWriter("compact, 1% deleted", "compact", workload::changedDataset);
+        addWriter("compact --where", "compact", workload::dataset, "--where", "P31=Q5");
+        addWriter("compact --exclude", "compact", workload::dataset, "--exclude", "P31=Q5");
+        addWriter("compact --language", "compact", workload::dataset, "--language", "en", "--no-references");
         add("export", output -> Workload.wikilake("export", workload.dataset()));
         add("verify --all", output -> Workload.wikilake("verify", workload.dataset(), workload.dump(), "--all"));
         add("verify", output -> Workload.wikilake("verify", workload.dataset(), workload.dump()));
@@ -78,8 +82,12 @@ final class Cases {
     }
 
     private void addConvert(String name, Workload.Input input, String... options) {
+        addWriter(name, "convert", input, options);
+    }
+
+    private void addWriter(String name, String verb, Workload.Input input, String... options) {
         add(name, output -> {
-            List<Object> command = Workload.wikilake("convert", input.prepare(), "-o", output);
+            List<Object> command = Workload.wikilake(verb, input.prepare(), "-o", output);
             command.addAll(List.of(options));
             return command;
         });

@@ -1,6 +1,7 @@
 package org.wikilake.bench;
 
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -27,7 +28,9 @@ record Measurement(double seconds, double cpuSeconds, double gcSeconds, double p
         Path messages = scratch.resolve("messages");
         try {
             List<Object> command = new ArrayList<>(List.of("/usr/bin/time", "-q", "-f", "%e %U %S %M", "-o", times));
-            command.addAll(subject.launch().command(output));
+            List<Object> launch = subject.launch().command(output);
+            command.addAll(launch);
+            warm(launch);
             ProcessBuilder process = Workload.process(command).redirectError(messages.toFile());
             boolean timesItself = command.contains("python3");
             process.redirectOutput(
@@ -54,6 +57,17 @@ record Measurement(double seconds, double cpuSeconds, double gcSeconds, double p
         }
     }
 
+    /** Reads the files that a command names, which the other cases may have pushed out of the page cache. */
+    private static void warm(List<Object> command) throws IOException {
+        for (Object argument : command) {
+            if (argument instanceof Path path && Files.exists(path)) {
+                for (Path file : filesIn(path)) {
+                    Files.copy(file, OutputStream.nullOutputStream());
+                }
+            }
+        }
+    }
+
     private static double gcSeconds(String log) {
         return COLLECTION
                 .matcher(log)
@@ -63,11 +77,16 @@ record Measurement(double seconds, double cpuSeconds, double gcSeconds, double p
     }
 
     private static long size(Path folder) throws IOException {
+        return filesIn(folder).stream()
+                .mapToLong(file -> file.toFile().length())
+                .sum();
+    }
+
+    private static List<Path> filesIn(Path folder) throws IOException {
         try (Stream<Path> files = Files.walk(folder, FileVisitOption.FOLLOW_LINKS)) {
             return files.filter(file ->
                             Files.isRegularFile(file) && !file.toString().contains("/_state/"))
-                    .mapToLong(file -> file.toFile().length())
-                    .sum();
+                    .toList();
         }
     }
 }

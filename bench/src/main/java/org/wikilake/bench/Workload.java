@@ -9,10 +9,13 @@ import java.io.InputStreamReader;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.apache.commons.compress.compressors.CompressorStreamFactory;
+import org.apache.commons.io.FileUtils;
 import org.jspecify.annotations.Nullable;
 import org.wikilake.cli.ExitCode;
 import org.wikilake.format.Json;
@@ -27,10 +30,15 @@ final class Workload implements AutoCloseable {
     private static final String SPLIT =
             "mkdir \"$2\" && sed -n 's/,$//; /^{/p' \"$1\" | split --line-bytes=64M --filter=\"$3\" - \"$2/\"";
 
+    private static final String DELETIONS = "FROM changes UNION ALL BY NAME SELECT 'entities' AS table_name, entity_id,"
+            + " entity_id AS root_id, 'delete' AS change, now() AS observed_at"
+            + " FROM entities WHERE type NOT IN ('form', 'sense') AND hash(entity_id) % 100 = 0";
+
     private final Path dump;
     private final Path folder;
     private @Nullable RangeServer server;
     private boolean converted;
+    private boolean changed;
 
     /** One of the forms. */
     @FunctionalInterface
@@ -108,6 +116,19 @@ final class Workload implements AutoCloseable {
             converted = true;
         }
         return dataset;
+    }
+
+    /** A copy of the dataset in which one entity in a hundred has been deleted, as if by {@code follow}. */
+    Path changedDataset() throws IOException, InterruptedException {
+        Path copy = folder.resolve("changed-dataset");
+        if (!changed) {
+            FileUtils.deleteDirectory(copy.toFile());
+            FileUtils.copyDirectory(dataset().toFile(), copy.toFile());
+            Path day = Files.createDirectories(copy.resolve("changes/day=" + LocalDate.now(ZoneOffset.UTC)));
+            run(wikilake("query", dataset(), DELETIONS, "-o", day.resolve("deletions.parquet")));
+            changed = true;
+        }
+        return copy;
     }
 
     long jsonBytes() throws IOException, InterruptedException {
