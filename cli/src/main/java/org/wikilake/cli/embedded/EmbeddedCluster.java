@@ -1,6 +1,7 @@
 package org.wikilake.cli.embedded;
 
 import java.io.IOException;
+import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Consumer;
@@ -27,6 +28,8 @@ public final class EmbeddedCluster implements AutoCloseable {
     private static final long HEAP_BYTES_PER_SLOT = PartRows.MAX_BYTES * 2L;
 
     private static final long HEAP_BYTES_FOR_FLINK = 128 << 20;
+
+    private static final List<String> CODEC_FOLDER_PROPERTIES = List.of("ZstdTempFolder", "org.xerial.snappy.tempdir");
 
     private final Workspace workspace;
     private final Configuration settings;
@@ -63,8 +66,7 @@ public final class EmbeddedCluster implements AutoCloseable {
         int slots = settings.get(CoreOptions.DEFAULT_PARALLELISM);
         String temporary = workspace.temporaryFolder().toString();
         // The codecs unpack their native libraries, and a killed process would leave them behind.
-        System.setProperty("ZstdTempFolder", temporary);
-        System.setProperty("org.xerial.snappy.tempdir", temporary);
+        CODEC_FOLDER_PROPERTIES.forEach(property -> System.setProperty(property, temporary));
         setIfAbsent(CoreOptions.TMP_DIRS.key(), temporary);
         setIfAbsent(WebOptions.TMP_DIR.key(), temporary);
         setIfAbsent(WebOptions.LOG_PATH.key(), workspace.logFile().toString());
@@ -125,6 +127,8 @@ public final class EmbeddedCluster implements AutoCloseable {
             cluster.closeAsync().join();
         } finally {
             LiveMetrics.BY_ID.remove(id);
+            // The folder is about to go, and a codec may yet be used for the first time.
+            CODEC_FOLDER_PROPERTIES.forEach(System::clearProperty);
         }
     }
 }
