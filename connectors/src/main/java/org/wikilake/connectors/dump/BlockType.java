@@ -12,6 +12,7 @@ import org.apache.flink.api.common.typeutils.base.array.IntPrimitiveArraySeriali
 import org.apache.flink.api.java.typeutils.GenericTypeInfo;
 import org.apache.flink.core.memory.DataInputView;
 import org.apache.flink.core.memory.DataOutputView;
+import org.jspecify.annotations.Nullable;
 import org.wikilake.connectors.dump.codec.StreamChecksum;
 import org.wikilake.format.Json;
 
@@ -38,6 +39,14 @@ final class BlockType extends GenericTypeInfo<Block> {
     private static final class Serializer extends TypeSerializerSingleton<Block> {
         private static final long serialVersionUID = 1L;
 
+        /** Reused like the source's own bytes, or all the JSON would become garbage. */
+        private transient byte @Nullable [] buffer;
+
+        @Override
+        public Serializer duplicate() {
+            return new Serializer();
+        }
+
         @Override
         public void serialize(Block block, DataOutputView out) throws IOException {
             out.writeInt(block.size);
@@ -55,8 +64,9 @@ final class BlockType extends GenericTypeInfo<Block> {
 
         @Override
         public Block deserialize(DataInputView in) throws IOException {
-            byte[] bytes = new byte[in.readInt()];
-            in.readFully(bytes);
+            int size = in.readInt();
+            byte[] bytes = bufferFor(size);
+            in.readFully(bytes, 0, size);
             int[] lines = IntPrimitiveArraySerializer.INSTANCE.deserialize(in);
             List<Block.Origin> origins = new ArrayList<>();
             for (int count = in.readInt(); count > 0; count--) {
@@ -64,7 +74,14 @@ final class BlockType extends GenericTypeInfo<Block> {
             }
             long jsonBytes = in.readLong();
             Span span = Json.MAPPER.readValue(in.readUTF(), Span.class);
-            return new Block(bytes, bytes.length, lines, origins, jsonBytes, span);
+            return new Block(bytes, size, lines, origins, jsonBytes, span);
+        }
+
+        private byte[] bufferFor(int size) {
+            if (buffer == null) {
+                buffer = new byte[4 * BlockReader.BLOCK_BYTES];
+            }
+            return size <= buffer.length ? buffer : new byte[size];
         }
 
         @Override

@@ -56,14 +56,23 @@ public final class DumpSource implements Source<Block, Split, DumpEnumerator.Sta
         var blocks = environment
                 .fromSource(this, WatermarkStrategy.noWatermarks(), "Read dump", new BlockType())
                 .uid("dump-source");
-        if (limit != Split.NO_LIMIT || inputs.hasDownload()) {
+        if (hasFewReaders()) {
             int most = limit != Split.NO_LIMIT ? 1 : DumpInputs.MOST_CONNECTIONS;
             // As a maximum it also binds a scheduler that rescales the job.
             return blocks.setParallelism(Math.min(most, Math.max(1, slots)))
                     .setMaxParallelism(most)
                     .rebalance();
         }
-        return slots == 1 || dividesEvenly(slots) ? blocks : blocks.rebalance();
+        return rebalances(slots) ? blocks.rebalance() : blocks;
+    }
+
+    /** Whether several slots are dealt their blocks in turn, because they cannot each read a share. */
+    public boolean rebalances(int slots) {
+        return slots != 1 && (hasFewReaders() || !dividesEvenly(slots));
+    }
+
+    private boolean hasFewReaders() {
+        return limit != Split.NO_LIMIT || inputs.hasDownload();
     }
 
     private boolean dividesEvenly(int slots) {

@@ -28,6 +28,7 @@ public final class PartRows {
     private final Set<Word> types = EnumSet.noneOf(Word.class);
     private @Nullable Instant newestModified;
     private int entityCount;
+    private long excludedCount;
     private boolean grown;
 
     public PartRows(DataOptions options) {
@@ -42,6 +43,7 @@ public final class PartRows {
     public boolean add(byte[] json, int offset, int length) {
         EntityExploder.Converted entity = exploder.explode(json, offset, length);
         if (entity == null) {
+            excludedCount++;
             return false;
         }
         growOnce();
@@ -56,7 +58,9 @@ public final class PartRows {
 
     /** Once an input shows that it is not small, one large step spares the copying and the garbage of many. */
     private void growOnce() {
-        if (!grown && tables.bytes() > MAX_BYTES / 8) {
+        // A narrow subset may well stay small, however large its input.
+        int threshold = MAX_BYTES / (excludedCount > entityCount ? 3 : 12);
+        if (!grown && tables.bytes() > threshold) {
             grown = true;
             double multiple = HEADROOM * MAX_BYTES / tables.bytes();
             tables.heap.expect(multiple);
@@ -69,7 +73,13 @@ public final class PartRows {
     }
 
     public boolean isFull() {
-        return tables.bytes() >= MAX_BYTES || Math.max(tables.claims.rowCount(), tables.terms.rowCount()) >= MAX_ROWS;
+        return fill() >= 1;
+    }
+
+    /** The share of a full part that has been added. */
+    public double fill() {
+        double rows = Math.max(tables.claims.rowCount(), tables.terms.rowCount());
+        return Math.max((double) tables.bytes() / MAX_BYTES, rows / MAX_ROWS);
     }
 
     /** The number of entities added, not counting forms and senses. */

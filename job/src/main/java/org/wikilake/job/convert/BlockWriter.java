@@ -20,6 +20,8 @@ import org.wikilake.format.table.Table;
 /** Explodes blocks into a part, and stages the part when it is full or a checkpoint comes. */
 final class BlockWriter implements RowWriter<Block> {
     private final Staging staging;
+    private final boolean dealt;
+    private final PartPace pace = new PartPace();
     private final PartRows part;
     private final RejectRows rejects = new RejectRows();
     private final ParquetTableWriter parquet;
@@ -32,8 +34,10 @@ final class BlockWriter implements RowWriter<Block> {
     private long entitiesRead;
     private long entitiesExcluded;
 
-    BlockWriter(DataOptions options, Staging staging, MetricGroup metrics) {
+    /** Takes whether blocks are dealt to the writers in turn, rather than read by each for itself. */
+    BlockWriter(DataOptions options, boolean dealt, Staging staging, MetricGroup metrics) {
         this.staging = staging;
+        this.dealt = dealt;
         this.part = new PartRows(options);
         this.parquet = new ParquetTableWriter(options);
         this.jsonByteCounter = metrics.counter(JobMetrics.JSON_BYTES);
@@ -51,7 +55,7 @@ final class BlockWriter implements RowWriter<Block> {
         entitiesRead += block.entities();
         jsonByteCounter.inc(block.jsonBytes());
         entityCounter.inc(block.entities());
-        if (part.isFull() || rejects.isFull()) {
+        if ((dealt && pace.endsPart(part.fill())) || part.isFull() || rejects.isFull()) {
             flush();
         }
     }
@@ -101,6 +105,7 @@ final class BlockWriter implements RowWriter<Block> {
                 part.entityTypes(),
                 part.newestModified()));
         part.clear();
+        pace.startPart();
         rejects.clear();
         covered = Coverage.EMPTY;
         jsonBytes = 0;

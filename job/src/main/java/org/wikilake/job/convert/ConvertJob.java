@@ -53,9 +53,10 @@ public final class ConvertJob {
                         .orElse(null))
                 .committed(() -> progress.resumeFrom(snapshot))
                 .build();
+        boolean dealt = source.rebalances(environment.getParallelism());
         DatasetSink<Block> sink = new DatasetSink<>(
                 snapshot.store(),
-                (staging, metrics) -> new BlockWriter(options, staging, metrics),
+                (staging, metrics) -> new BlockWriter(options, dealt, staging, metrics),
                 new SnapshotLedger(snapshot.store(), progress));
 
         source.addTo(environment).sinkTo(sink).name("Write snapshot").uid("snapshot-sink");
