@@ -15,6 +15,8 @@ import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.wikilake.cli.Run;
 import org.wikilake.cli.Wikilake;
 import org.wikilake.format.Json;
@@ -107,6 +109,32 @@ class CompactTest {
         assertThat(Run.of("compact", cut, "-o", folder.resolve("no"), "--language", "en")
                         .err())
                 .contains("--language en cannot be applied");
+    }
+
+    /** The first two keep most entities whole, so that parts are copied. The others rebuild only some rows. */
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "--exclude=P31=Q1,Q2,Q3 --exclude=P18",
+                "--type=item,lexeme",
+                "--language=de --site=enwiki --no-references",
+                "--where=P31 --property=P18,P569"
+            })
+    void eachKindOfCutEqualsConvert(String cut) throws IOException {
+        Wiki wiki = new Wiki(folder, 600);
+        Path full = wiki.convert("full", "-p", "1");
+        wiki.edit(1);
+        wiki.delete(2);
+        wiki.commit(full);
+        String[] options = cut.split(" ", -1);
+        List<Object> compact = new ArrayList<>(List.of("compact", full, "-o", folder.resolve("cut")));
+        compact.addAll(List.of(options));
+
+        Run.of(compact.toArray()).exits(0);
+
+        Path fresh = wiki.convert("fresh", options);
+        assertSameAs(fresh, folder.resolve("cut"));
+        assertThat(DuckDb.count(fresh, "claims")).isLessThan(DuckDb.count(full, "claims"));
     }
 
     @Test

@@ -3,6 +3,7 @@ package org.wikilake.format.read;
 import java.nio.charset.StandardCharsets;
 import java.util.BitSet;
 import java.util.Objects;
+import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 import org.wikilake.format.EntityIds;
 import org.wikilake.format.column.Bytes;
@@ -51,6 +52,20 @@ public final class Cells {
 
     public int codeCount() {
         return offsets.length;
+    }
+
+    /** A test of rows that gives the same verdict as one that depends only on the row's value, for less work. */
+    public IntPredicate testingEachValueOnce(IntPredicate test) {
+        boolean[] known = new boolean[codeCount()];
+        boolean[] verdicts = new boolean[codeCount()];
+        return row -> {
+            int code = code(row);
+            if (!known[code]) {
+                known[code] = true;
+                verdicts[code] = test.test(row);
+            }
+            return verdicts[code];
+        };
     }
 
     public byte[] bytes() {

@@ -2,6 +2,7 @@ package org.wikilake.format.rebuild;
 
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -13,10 +14,12 @@ import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.function.IntPredicate;
 import java.util.function.ToIntFunction;
+import java.util.stream.Stream;
 import org.wikilake.format.manifest.Part;
 import org.wikilake.format.read.Cells;
 import org.wikilake.format.read.ParquetFile;
 import org.wikilake.format.read.RowGroup;
+import org.wikilake.format.subset.Subset;
 import org.wikilake.format.table.Column;
 import org.wikilake.format.table.Table;
 
@@ -35,6 +38,9 @@ public final class EntityBatch {
     private final Map<String, List<Subject>> nested = new HashMap<>();
     private final Map<Table, RowIndex> indexes = new EnumMap<>(Table.class);
 
+    /** The subjects that keep every row whatever the subset, since the paths of a patch may lead to any. */
+    private final BitSet patched = new BitSet();
+
     /** A row of {@code entities}, with the number under which its other rows are indexed. */
     record Subject(String id, int number, Rows rows, int row) {}
 
@@ -47,12 +53,22 @@ public final class EntityBatch {
 
         /** Which of a group's rows are of this table, and of the wanted version of their entity. */
         IntPredicate rows(RowGroup group, Table table) throws IOException;
+
+        default Subset subset() {
+            return Subset.EVERYTHING;
+        }
     }
 
     private EntityBatch() {}
 
     public static EntityBatch ofPart(DatasetFiles files, Part part, Selection selection, Executor executor)
             throws IOException {
+        return ofPart(files, part, selection, Subset.EVERYTHING, executor);
+    }
+
+    /** Leaves out rows that a subset would skip. The entities are then good only for applying that subset to. */
+    public static EntityBatch ofPart(
+            DatasetFiles files, Part part, Selection selection, Subset subset, Executor executor) throws IOException {
         Source source = new Source() {
             @Override
             public String path(Table table) {
@@ -63,6 +79,11 @@ public final class EntityBatch {
             public IntPredicate rows(RowGroup group, Table table) {
                 return row -> true;
             }
+
+            @Override
+            public Subset subset() {
+                return subset;
+            }
         };
         return load(files, source, selection, executor);
     }
@@ -71,19 +92,23 @@ public final class EntityBatch {
             throws IOException {
         EntityBatch batch = new EntityBatch();
         ToIntFunction<String> selected = id -> selection.includes(id) ? 0 : RowIndex.NOBODY;
-        batch.addSubjects(readTable(files, source, Table.ENTITIES, selection, selected, executor));
+        batch.addSubjects(batch.readTable(files, source, Table.ENTITIES, selection, selected, executor));
         if (batch.entities.isEmpty()) {
             return batch;
         }
+        batch.entities.stream()
+                .filter(entity -> entity.rows().has(Column.EXTRA, entity.row()))
+                .flatMap(entity -> Stream.concat(Stream.of(entity), batch.nestedIn(entity).stream()))
+                .forEach(subject -> batch.patched.set(subject.number()));
         ToIntFunction<String> owner = id -> batch.subjects.getOrDefault(id, RowIndex.NOBODY);
         for (Table table : List.of(Table.CLAIMS, Table.TERMS, Table.SITELINKS)) {
-            List<RowIndex.Owned> groups = readTable(files, source, table, selection, owner, executor);
+            List<RowIndex.Owned> groups = batch.readTable(files, source, table, selection, owner, executor);
             batch.indexes.put(table, new RowIndex(groups, batch.subjects.size()));
         }
         return batch;
     }
 
-    private static List<RowIndex.Owned> readTable(
+    private List<RowIndex.Owned> readTable(
             DatasetFiles files,
             Source source,
             Table table,
@@ -96,7 +121,7 @@ public final class EntityBatch {
             Workers<Optional<RowIndex.Owned>> workers = new Workers<>(executor, group -> group.ifPresent(groups::add));
             for (RowGroup group : file.rowGroups()) {
                 if (selection.mayBeIn(group)) {
-                    workers.submit(() -> readGroup(group, table, source.rows(group, table), owner));
+                    workers.submit(() -> readGroup(group, table, source, owner));
                 }
             }
             workers.finish();
@@ -105,8 +130,10 @@ public final class EntityBatch {
     }
 
     /** Reads the ids first, and the other columns only if some row is wanted. */
-    private static Optional<RowIndex.Owned> readGroup(
-            RowGroup group, Table table, IntPredicate wanted, ToIntFunction<String> owner) throws IOException {
+    private Optional<RowIndex.Owned> readGroup(RowGroup group, Table table, Source source, ToIntFunction<String> owner)
+            throws IOException {
+        IntPredicate wanted = source.rows(group, table);
+        IntPredicate needed = Trim.neededRows(source.subset(), group, table);
         Cells ids = group.read(Column.ENTITY_ID);
         int[] ownersByCode = new int[ids.codeCount()];
         boolean[] known = new boolean[ids.codeCount()];
@@ -122,7 +149,9 @@ public final class EntityBatch {
                 known[code] = true;
                 ownersByCode[code] = owner.applyAsInt(ids.text(row));
             }
-            owners[row] = ownersByCode[code];
+            int subject = ownersByCode[code];
+            owners[row] =
+                    subject == RowIndex.NOBODY || needed.test(row) || patched.get(subject) ? subject : RowIndex.NOBODY;
             any |= owners[row] != RowIndex.NOBODY;
         }
         return any ? Optional.of(new RowIndex.Owned(new Rows(group, table, ids), owners)) : Optional.empty();

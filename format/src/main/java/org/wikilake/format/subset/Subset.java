@@ -52,6 +52,11 @@ public record Subset(
         return properties.isEmpty() || properties.contains(property);
     }
 
+    /** Whether it only chooses entities, and takes nothing out of them. */
+    public boolean keepsEntitiesWhole() {
+        return languages.isEmpty() && sites.isEmpty() && properties.isEmpty() && references;
+    }
+
     @JsonIgnore
     public boolean isEverything() {
         return equals(EVERYTHING);

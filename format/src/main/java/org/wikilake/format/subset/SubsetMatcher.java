@@ -2,6 +2,7 @@ package org.wikilake.format.subset;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -34,6 +35,11 @@ public final class SubsetMatcher {
 
     public boolean matchesId(long key) {
         return subset.ids() == null || subset.ids().contains(key);
+    }
+
+    /** Those whose statements have a say. */
+    public Set<String> properties() {
+        return Collections.unmodifiableSet(properties);
     }
 
     public boolean asksAbout(String property) {

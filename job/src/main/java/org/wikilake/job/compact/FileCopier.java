@@ -5,6 +5,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 import org.wikilake.format.column.FileContent;
 import org.wikilake.format.column.ParquetTableWriter;
 import org.wikilake.format.column.RowGroup;
@@ -21,23 +22,20 @@ import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
 
-/** Makes the new dataset's files from the old snapshot's, leaving out the entities that have changed. */
+/** Makes the new dataset's files from the old snapshot's, leaving out the entities that are not kept. */
 final class FileCopier {
     private final Source source;
     private final Changes changes;
     private final ParquetTableWriter parquet;
     private final RowCopier rows = new RowCopier();
-    private final RowCopier.Filter unchangedEntities;
 
     FileCopier(Source source, Changes changes, ParquetTableWriter parquet) {
         this.source = source;
         this.changes = changes;
         this.parquet = parquet;
-        this.unchangedEntities = new RowCopier.Filter(
-                Column.ENTITY_ID, (ids, row) -> changes.latest().isUnchanged(Selection.rootOf(ids.text(row))));
     }
 
-    /** The files of a part in which nothing has changed, byte for byte. */
+    /** The files of a part that is kept whole, byte for byte. */
     List<FileContent> wholePart(Part part) {
         List<FileContent> contents = new ArrayList<>();
         for (Table table : Table.PART_TABLES) {
@@ -61,10 +59,10 @@ final class FileCopier {
         return file.rows();
     }
 
-    List<FileContent> filteredPart(Part part) {
+    List<FileContent> filteredPart(Part part, Predicate<String> keptIds) {
         List<FileContent> contents = new ArrayList<>();
         for (Table table : Table.PART_TABLES) {
-            contents.add(filtered(table, List.of(part.file(table)), unchangedEntities));
+            contents.add(filtered(table, List.of(part.file(table)), byId(keptIds)));
         }
         return contents;
     }
@@ -73,7 +71,11 @@ final class FileCopier {
     FileContent redirects() {
         return out -> {
             ParquetTableWriter.OpenFile file = parquet.open(Table.REDIRECTS, out);
-            copyRows(Table.REDIRECTS, filesOf(Table.REDIRECTS), unchangedEntities, file);
+            copyRows(
+                    Table.REDIRECTS,
+                    filesOf(Table.REDIRECTS),
+                    byId(id -> changes.latest().isUnchanged(Selection.rootOf(id))),
+                    file);
             writeNewRedirects(file);
             return file.finish();
         };
@@ -116,6 +118,10 @@ final class FileCopier {
         } catch (JacksonException brokenLine) {
             return "";
         }
+    }
+
+    private static RowCopier.Filter byId(Predicate<String> keptIds) {
+        return new RowCopier.Filter(Column.ENTITY_ID, (ids, row) -> keptIds.test(ids.text(row)));
     }
 
     private FileContent filtered(Table table, List<DataFile> files, RowCopier.Filter filter) {

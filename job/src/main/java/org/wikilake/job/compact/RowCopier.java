@@ -3,6 +3,8 @@ package org.wikilake.job.compact;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.function.BiPredicate;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
 import org.wikilake.format.column.ColumnVector;
 import org.wikilake.format.column.ParquetTableWriter;
 import org.wikilake.format.column.RowGroup;
@@ -40,19 +42,8 @@ final class RowCopier {
     }
 
     private static int[] keptRows(Cells cells, int rows, Filter filter) {
-        Boolean[] verdicts = new Boolean[cells.codeCount()];
-        int[] kept = new int[rows];
-        int count = 0;
-        for (int row = 0; row < rows; row++) {
-            int code = cells.code(row);
-            if (verdicts[code] == null) {
-                verdicts[code] = filter.keeps().test(cells, row);
-            }
-            if (verdicts[code]) {
-                kept[count++] = row;
-            }
-        }
-        return Arrays.copyOf(kept, count);
+        IntPredicate keeps = cells.testingEachValueOnce(row -> filter.keeps().test(cells, row));
+        return IntStream.range(0, rows).filter(keeps).toArray();
     }
 
     private void copyColumn(Cells cells, Column column, int[] kept) {

@@ -15,18 +15,18 @@ import org.wikilake.format.explode.InvalidEntityException;
 import org.wikilake.format.explode.PartRows;
 import org.wikilake.format.manifest.DataFile;
 import org.wikilake.format.manifest.Part;
-import org.wikilake.format.read.ParquetFile;
 import org.wikilake.format.rebuild.DatasetFiles;
 import org.wikilake.format.rebuild.EntityBatch;
 import org.wikilake.format.rebuild.EntityWriter;
 import org.wikilake.format.rebuild.LatestChanges;
 import org.wikilake.format.rebuild.Selection;
 import org.wikilake.format.rebuild.Workers;
+import org.wikilake.format.subset.Subset;
 import org.wikilake.format.table.Table;
 
 /**
- * Carries out the tasks of a {@link Plan}. A part is copied if it can be. Changes, small parts and
- * whatever a subset cuts are rebuilt and exploded again, into a buffer that several tasks share.
+ * Carries out the tasks of a {@link Plan}. A part is copied if it can be. Changes, small parts, and
+ * parts of which a subset keeps little or trims the entities are rebuilt and exploded again, into a buffer that several tasks share.
  */
 final class TaskWriter implements RowWriter<Long> {
     /** A part this many times smaller than the largest is merged, or each compaction would add more of them. */
@@ -80,24 +80,20 @@ final class TaskWriter implements RowWriter<Long> {
     }
 
     private void writePart(Part part, Changes changes) throws IOException {
-        Census census;
-        try (ParquetFile entities = files.open(part.entities().path())) {
-            census = new Census(entities, changes.latest().changed());
-        }
-        if (census.unchanged == 0) {
-            return;
-        }
-        if (job.cut().changesNothing() && rows(part) >= smallPartRows) {
+        Subset subset = job.cut().applied().subset();
+        Census census = new Census(files, part, subset, changes.latest().changed());
+        long kept = census.kept;
+        // Copying keeps the row groups, which would become too short if most of their rows went.
+        if (subset.keepsEntitiesWhole() && 2 * kept > census.unchanged && rows(part) >= smallPartRows) {
             FileCopier copier = new FileCopier(job.source(), changes, parquet);
-            staging.stagePart(census.changed == 0 ? copier.wholePart(part) : copier.filteredPart(part));
+            boolean whole = kept == census.changed + census.unchanged;
+            staging.stagePart(whole ? copier.wholePart(part) : copier.filteredPart(part, census::keeps));
             unsealed.addPart(census.types, census.newestModified());
-            count(census.unchanged, 0);
-        } else {
-            Selection selection =
-                    Candidates.in(files, part, job.cut().applied().subset()).and(changes.latest()::isUnchanged);
-            long kept = explode(EntityBatch.ofPart(files, part, selection, Workers.THIS_THREAD));
-            count(census.unchanged, census.unchanged - kept);
+        } else if (kept > 0) {
+            Selection selection = Selection.where(census::keeps);
+            kept = explode(EntityBatch.ofPart(files, part, selection, subset, Workers.THIS_THREAD));
         }
+        count(census.unchanged, census.unchanged - kept);
     }
 
     private void writeUpserts(Optional<LatestChanges.Upserts> upserts) throws IOException {

@@ -1,0 +1,38 @@
+package org.wikilake.format.rebuild;
+
+import java.io.IOException;
+import java.util.function.IntPredicate;
+import java.util.function.Predicate;
+import org.wikilake.format.read.Cells;
+import org.wikilake.format.read.RowGroup;
+import org.wikilake.format.subset.Subset;
+import org.wikilake.format.subset.SubsetMatcher;
+import org.wikilake.format.table.Column;
+import org.wikilake.format.table.Table;
+
+/** Tells which rows a subset looks at, so that the others need not be rebuilt only to be skipped. */
+final class Trim {
+    private Trim() {}
+
+    static IntPredicate neededRows(Subset subset, RowGroup group, Table table) throws IOException {
+        if (subset.keepsEntitiesWhole()) {
+            return row -> true;
+        }
+        return switch (table) {
+            case TERMS -> where(group.read(Column.LANGUAGE), subset::keepsLanguage);
+            case SITELINKS -> where(group.read(Column.SITE), subset::keepsSite);
+            case CLAIMS -> neededClaims(subset, group);
+            default -> row -> true;
+        };
+    }
+
+    private static IntPredicate neededClaims(Subset subset, RowGroup group) throws IOException {
+        Predicate<String> kept = subset::keepsProperty;
+        return where(group.read(Column.STATEMENT_PROPERTY), kept.or(new SubsetMatcher(subset)::asksAbout))
+                .and(where(group.read(Column.ROLE), role -> subset.references() || !role.equals("reference")));
+    }
+
+    private static IntPredicate where(Cells cells, Predicate<String> test) {
+        return cells.testingEachValueOnce(row -> test.test(cells.text(row)));
+    }
+}
