@@ -50,7 +50,7 @@ final class ChunkWriter {
         }
 
         Content content() {
-            return IDS.contains(column) ? Content.IDS : Content.TEXT;
+            return IDS.contains(column) ? Content.IDS : Content.OTHER;
         }
     }
 
@@ -158,7 +158,7 @@ final class ChunkWriter {
         chunk.file.writeDataPage(
                 slots,
                 page.size(),
-                compressor.compress(page, encoding == Encoding.PLAIN ? chunk.content() : Content.INDEXES),
+                compressor.compress(page, encoding == Encoding.PLAIN ? chunk.content() : Content.OTHER),
                 statistics,
                 slice.rows,
                 Encoding.RLE,

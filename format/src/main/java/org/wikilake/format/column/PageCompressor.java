@@ -14,18 +14,19 @@ import org.xerial.snappy.Snappy;
 
 /** Compresses pages by calling the codecs' own libraries, because parquet-java's factory for them needs Hadoop. */
 final class PageCompressor implements AutoCloseable {
-    /** What a page holds, and for that the size of the table in which zstd looks for repeats at level 1. */
+    /** What a page holds, and for that how zstd looks for repeats at level 1. */
     enum Content {
-        /** More than zstd's own choice: 1 to 2% smaller files for little time. */
-        TEXT(15),
-        INDEXES(14),
-        /** Ids and hashes repeat only what came just before. A tiny table is faster, and finds no chance matches. */
-        IDS(6);
+        /** Ids and hashes repeat only what came just before. A tiny table is faster, and finds few chance matches. */
+        IDS(6, 4),
+        /** A larger table and shorter matches than zstd's own choice: files a few percent smaller for little time. */
+        OTHER(15, 5);
 
         private final int hashBits;
+        private final int shortestMatch;
 
-        Content(int hashBits) {
+        Content(int hashBits, int shortestMatch) {
             this.hashBits = hashBits;
+            this.shortestMatch = shortestMatch;
         }
     }
 
@@ -63,7 +64,7 @@ final class PageCompressor implements AutoCloseable {
             zstd = new ZstdCompressCtx().setLevel(level);
         }
         if (level == 1) {
-            zstd.setHashLog(content.hashBits);
+            zstd.setHashLog(content.hashBits).setMinMatch(content.shortestMatch);
         }
         reserve(Math.toIntExact(Zstd.compressBound(page.size())));
         return BytesInput.from(

@@ -9,6 +9,9 @@ import org.wikilake.format.column.ValueHeap;
  * text as well as its handle, and so outlasts the entities that a subset takes back out of the heap.
  */
 final class DescriptionMemo {
+    private static final int SLOTS = 4096;
+    private static final int SLOT_LINES = 7;
+
     // The layout of the notes.
     private static final int GENERATION = 0;
     private static final int LANGUAGE = 8;
@@ -21,7 +24,7 @@ final class DescriptionMemo {
 
     private final EntityReader reader;
     private final EntityParser parser;
-    private final RecentJson recent = new RecentJson(1 << 12, 7 * 64, false);
+    private final RecentJson recent = new RecentJson(SLOTS, SLOT_LINES, /* eager= */ false);
 
     DescriptionMemo(EntityReader reader) {
         this.reader = reader;

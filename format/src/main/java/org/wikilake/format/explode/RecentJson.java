@@ -10,6 +10,8 @@ import org.wikilake.format.column.Bytes;
 final class RecentJson {
     static final int NONE = -1;
 
+    private static final int CACHE_LINE_BYTES = 64;
+
     /** The slots. The owner reads and writes its notes here. */
     final byte[] bytes;
 
@@ -24,12 +26,12 @@ final class RecentJson {
 
     /**
      * @param slots a power of two
-     * @param slotBytes an odd number of cache lines, or all slots would compete for the same few
+     * @param slotLines the size of a slot in cache lines: an odd number, or all slots would compete for the same few
      * @param eager whether to store a piece at first sight, which pays only if most come again
      */
-    RecentJson(int slots, int slotBytes, boolean eager) {
+    RecentJson(int slots, int slotLines, boolean eager) {
+        this.slotBytes = slotLines * CACHE_LINE_BYTES;
         this.bytes = new byte[slots * slotBytes];
-        this.slotBytes = slotBytes;
         this.eager = eager;
         this.hashes = new int[slots];
     }

@@ -6,6 +6,11 @@ import org.wikilake.format.table.Column;
 
 /** Turns a statement's references into rows. */
 final class ReferenceExploder {
+    private static final int MEMO_SLOTS = 256;
+
+    /** Room for a list of several references. */
+    private static final int MEMO_SLOT_LINES = 63;
+
     private final EntityReader reader;
     private final RowBuffer claims;
     private final Fields fields;
@@ -17,7 +22,7 @@ final class ReferenceExploder {
         this.claims = claims;
         this.fields = new Fields(reader, Field.HASH, Field.SNAKS, Field.SNAKS_ORDER);
         this.snaks = new SnakListExploder(reader, claims, snaks, Word.REFERENCE, Field.SNAKS_ORDER);
-        this.memo = new CellMemo(reader, claims, new RecentJson(1 << 8, 63 * 64, true));
+        this.memo = new CellMemo(reader, claims, new RecentJson(MEMO_SLOTS, MEMO_SLOT_LINES, /* eager= */ true));
     }
 
     void explodeAll() {

@@ -11,6 +11,9 @@ final class SnakExploder {
     /** In a dump, this covers the property. */
     private static final int SHAPE_KEY_BYTES = 40;
 
+    private static final int MEMO_SLOTS = 2048;
+    private static final int MEMO_SLOT_LINES = 7;
+
     private final EntityReader reader;
     private final RowBuffer claims;
     private final Fields fields;
@@ -27,7 +30,7 @@ final class SnakExploder {
         this.claims = claims;
         this.fields = new Fields(reader, Field.SNAK_TYPE, Field.PROPERTY, Field.HASH, Field.DATA_VALUE, Field.DATATYPE);
         this.dataValues = new DataValueExploder(reader, claims);
-        this.memo = new CellMemo(reader, claims, new RecentJson(1 << 11, 7 * 64, false));
+        this.memo = new CellMemo(reader, claims, new RecentJson(MEMO_SLOTS, MEMO_SLOT_LINES, /* eager= */ false));
         this.shapes = new ShapeMemo<>(reader.parser, SHAPE_KEY_BYTES);
         this.qualifierHashesOnly = qualifierHashesOnly;
     }
