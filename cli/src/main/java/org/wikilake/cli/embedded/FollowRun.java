@@ -7,6 +7,7 @@ import org.apache.flink.configuration.CoreOptions;
 import org.apache.flink.configuration.MemorySize;
 import org.apache.flink.configuration.RestartStrategyOptions;
 import org.apache.flink.configuration.TaskManagerOptions;
+import org.jspecify.annotations.Nullable;
 import org.wikilake.cli.terminal.StatusLine;
 import org.wikilake.cli.terminal.Terminal;
 import org.wikilake.format.WikilakeException;
@@ -25,17 +26,24 @@ public record FollowRun(
     /** For RocksDB's buffers and cache. An entity's state is a few dozen bytes, and the operating system caches too. */
     private static final MemorySize STATE_MEMORY = MemorySize.ofMebiBytes(32);
 
+    private record Ending(LiveMetrics metrics, @Nullable String savepoint) {}
+
     /** Returns the metrics as they stood at the end. */
     public LiveMetrics run() throws IOException {
         try (Workspace workspace = Workspace.lock(job.store());
                 StatusLine status = new StatusLine(terminal);
                 Warnings unused = new Warnings(status)) {
-            return run(workspace, status, StopSignal.install());
+            FollowState state = new FollowState(job.store());
+            Ending ending = run(workspace, state, status, StopSignal.install());
+            // Only with the cluster closed: until then, Flink is deleting checkpoints in the same folders.
+            if (ending.savepoint != null) {
+                state.keepOnly(ending.savepoint);
+            }
+            return ending.metrics;
         }
     }
 
-    private LiveMetrics run(Workspace workspace, StatusLine status, StopSignal stop) throws IOException {
-        FollowState state = new FollowState(job.store());
+    private Ending run(Workspace workspace, FollowState state, StatusLine status, StopSignal stop) throws IOException {
         Configuration defaults = defaults();
         boolean restores = state.configure(defaults);
         try (EmbeddedCluster cluster =
@@ -44,8 +52,7 @@ public record FollowRun(
             try {
                 RunningJob running = cluster.submit("wikilake follow", job::addWithoutFinishing);
                 cluster.dashboardNote().ifPresent(status::note);
-                follow(running, metrics, state, status, stop);
-                return metrics;
+                return new Ending(metrics, follow(running, metrics, state, status, stop));
             } catch (WikilakeException e) {
                 boolean hasRecovered =
                         metrics.values(FollowMetrics.PHASE).findAny().isPresent();
@@ -56,10 +63,12 @@ public record FollowRun(
             }
         }
         state.discard();
-        return run(workspace, status, stop);
+        return run(workspace, state, status, stop);
     }
 
-    private void follow(RunningJob running, LiveMetrics metrics, FollowState state, StatusLine status, StopSignal stop)
+    /** Returns the savepoint, if the job got far enough to need one. */
+    private @Nullable String follow(
+            RunningJob running, LiveMetrics metrics, FollowState state, StatusLine status, StopSignal stop)
             throws IOException {
         while (metrics.sum(FollowMetrics.PHASE) != FollowMetrics.DONE && !stop.isRequested()) {
             running.await(StatusLine.REFRESH);
@@ -67,12 +76,12 @@ public record FollowRun(
         }
         if (metrics.sum(FollowMetrics.PHASE) == 0) {
             // It has not started, so there is nothing to commit.
-            return;
+            return null;
         }
         if (stop.isRequested()) {
             status.note("Committing what is done. Interrupt again to stop at once.");
         }
-        state.keepOnly(stopWithSavepoint(running, state));
+        return stopWithSavepoint(running, state);
     }
 
     private static String stopWithSavepoint(RunningJob running, FollowState state) {
