@@ -28,8 +28,11 @@ final class Trim {
 
     private static IntPredicate neededClaims(Subset subset, RowGroup group) throws IOException {
         Predicate<String> kept = subset::keepsProperty;
-        return where(group.read(Column.STATEMENT_PROPERTY), kept.or(new SubsetMatcher(subset)::asksAbout))
-                .and(where(group.read(Column.ROLE), role -> subset.references() || !role.equals("reference")));
+        IntPredicate needed =
+                where(group.read(Column.STATEMENT_PROPERTY), kept.or(new SubsetMatcher(subset)::asksAbout));
+        return subset.references()
+                ? needed
+                : needed.and(where(group.read(Column.ROLE), role -> !role.equals("reference")));
     }
 
     private static IntPredicate where(Cells cells, Predicate<String> test) {
